@@ -35,7 +35,9 @@ SETTINGS = {
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "16m",
     "db.tx_log.rotation.retention_policy": "keep_none",
-    # A full disk can leave half a transaction, never committed, at the end of the log. Set it aside and start.
+    # Only a checkpoint frees old logs and shortens the replay after a crash. By default it takes 15 minutes.
+    "db.checkpoint.interval.time": "1m",
+    # A full disk can tear the log inside a commit entry, which then looks whole. Set it aside and start.
     "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }

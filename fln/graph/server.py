@@ -21,6 +21,7 @@ from filelock import FileLock
 from fln.errors import DatabaseError
 from fln.graph import launch
 from fln.graph.connection import Address, Database, NotAnsweringError
+from fln.graph.transaction_log import cut_torn_ends
 from fln.progress import note
 
 START_SECONDS = 600  # replaying the log after a crash can take minutes on a large graph
@@ -116,6 +117,7 @@ class Server:
         launch.configure(self.folder, bolt_port=start.bolt_port, http_port=http_port, page_cache=page_cache)
         if not self.password_file.exists():
             self._set_password()
+        cut_torn_ends(self.folder / "data" / "transactions")
         self._record(start)
         token, home = self._marks(start)
         command = [*java, token, "org.neo4j.server.CommunityEntryPoint", home, f"--config-dir={self.folder / 'conf'}"]
@@ -168,7 +170,7 @@ class Server:
         return None
 
     def _require_room(self) -> None:
-        """Stop short of a full disk, from which Neo4j does not always recover."""
+        """Stop short of a full disk, which would also cost readers the database until it is restarted."""
         if (free := shutil.disk_usage(self.folder).free) < LEAST_FREE_DISK:
             raise DatabaseError(
                 f"The disk of {self.folder.parent} is nearly full: {free // launch.MEGABYTE} MB is free, and writing "

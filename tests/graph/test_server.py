@@ -14,7 +14,7 @@ from threading import Thread
 import pandas as pd
 import psutil
 import pytest
-from small_projects import write_project
+from small_projects import rows, write_project
 
 from fln import FlnError, Project
 from fln.graph import jars
@@ -182,6 +182,17 @@ def test_a_full_disk_loses_nothing(new_project, simulated, small, tmp_path, cli)
         counts = project.status().attrs["counts"]
         assert (counts["proteins"], counts["calls"]) in [(2, 1), (400, 0)]
         assert len(project.run(simulated, rule="mw")) > 1000
+
+        # Past fln's own check, as when another program takes the room during a batch.
+        calls = project.calls()
+        with Server(project.home).connect() as database:
+            rows(database, "CREATE (:Note {text: 'mine'})")
+            (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - 400_000))
+            with pytest.raises(FlnError, match="disk"):
+                rows(database, "UNWIND range(1, 50000) AS i CREATE (:Note {text: 'torn ' + i, values: [i, 1]})")
+        (disk / "filler").unlink()
+        pd.testing.assert_frame_equal(project.calls(), calls)
+        assert list(project.query("MATCH (note:Note) RETURN note.text AS text").text) == ["mine"]
     finally:
         project.db_stop()
         subprocess.run(["umount", "--lazy", disk], check=True)
