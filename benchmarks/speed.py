@@ -1,23 +1,23 @@
 """Time every command, through the command line and the Python API, with the peak memory of its Python process.
 
-python benchmarks/speed.py [DATA ...] [--jobs JOB ...] [--only cli|api]
+python benchmarks/speed.py [DATA ...] [--jobs JOB ...] [--without JOB ...] [--only cli|api]
 
-DATA is demo, yeast, ecoli, human, reactome, yeast-go or a number of simulated proteins. The real data sets are
-looked for in $FLN_SHARED/data. Every job does real work: none is skipped as unchanged. The first `run` warms a new
-server and is listed apart; the graph is emptied, untimed, before each `run` and `load`. Times for the API leave
-out Python's start and imports.
+DATA is demo, yeast, ecoli, human, reactome, yeast-go, a number of simulated proteins, or ecoli-raw, whose one job is
+`derive`. The real data sets are looked for in $FLN_SHARED/data. Every job does real work: none is skipped as unchanged.
+The first `run` is in a new home, and warms its server. The graph is emptied, untimed, before each further `run` and
+`load`. Yeast is followed by GenePlexus.
 """
 
 import argparse
-import json
 import os
-import subprocess
-import sys
+import shutil
 import tempfile
-import time
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import timing
 from simulate import simulate
 
 from fln import Project
@@ -25,42 +25,60 @@ from fln.graph.server import Server
 
 DATA = Path(os.environ.get("FLN_SHARED", Path(__file__).parents[2] / "shared")).resolve() / "data"
 
-# The arguments of the command, and the same job in Python.
+
+class Job(NamedTuple):
+    command: str
+    call: str
+    prepare: Callable[[Project], object] = lambda project: None
+
+
+def empty(project: Project) -> None:
+    with Server(project.home).connect() as database:
+        database.run("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS", {}, write=True)
+        database.run("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS", {}, write=True)
+
+
+def export_job(ending: str) -> Job:
+    return Job(f"export {{work}}/out.{ending}", f"project.export('{{work}}/out.{ending}')")
+
+
 JOBS = {
-    "run": ("run {file}", "project.run({file!r})"),
-    "load": ("load {file}", "project.load({file!r})"),
-    "train": ("train --force", "project.train(force=True)"),
-    "annotate-mw": ("annotate --rule mw --force", "project.annotate(rule='mw', force=True)"),
-    "annotate": ("annotate --force", "project.annotate(force=True)"),
-    "status": ("status", "project.status()"),
-    "explain": ("explain {protein}", "project.explain({protein!r})"),
-    "query": ("query neighbourhood protein={protein}", "project.query('neighbourhood', protein={protein!r})"),
-    "rank": ("rank {genes_text}", "project.rank({genes!r})"),
-    "export": ("export {work}/out.graphml", "project.export('{work}/out.graphml')"),
-    "evaluate": ("evaluate", "project.evaluate()"),
+    "init": Job(
+        "init {folder} --out {work}/init.toml --force", "project.init({folder!r}, out='{work}/init.toml', force=True)"
+    ),
+    "load": Job("load {file}", "project.load({file!r})", empty),
+    "run": Job("run {file}", "project.run({file!r})", empty),
+    "train": Job("train --force", "project.train(force=True)"),
+    "annotate-mw": Job("annotate --rule mw --force", "project.annotate(rule='mw', force=True)"),
+    "annotate": Job("annotate --force", "project.annotate(force=True)"),
+    "status": Job("status", "project.status()"),
+    "explain": Job("explain {protein}", "project.explain({protein!r})"),
+    "query": Job("query neighbourhood protein={protein}", "project.query('neighbourhood', protein={protein!r})"),
+    "rank": Job("rank {genes_text}", "project.rank({genes!r})"),
+    "diagram": Job("diagram {term} --out {work}/out.svg", "project.diagram({term!r}, out='{work}/out.svg')"),
+    "explore": Job("explore --port 0", "open_page(project.explore(port=0).url)"),
+    "export-tsv": export_job("tsv"),
+    "export-graphml": export_job("graphml"),
+    "export-cx2": export_job("cx2"),
+    "evaluate": Job("evaluate", "project.evaluate()"),
+    "db-status": Job("db status", "project.db_status()"),
+    "db-dump": Job("db dump {work}/out.dump", "project.db_dump('{work}/out.dump')", Project.status),
+    "db-restore": Job("db restore {work}/out.dump --replace", "project.db_restore('{work}/out.dump', replace=True)"),
+    "db-stop": Job("db stop", "project.db_stop()", Project.status),
+    "db-start": Job("db start", "project.db_start()", Project.db_stop),
 }
-IN_PYTHON = """
-import time
-from fln import Project
-with Project() as project:
-    start = time.perf_counter()
-    {call}
-    print(time.perf_counter() - start)
-"""
 
 
-def measure(arguments: list[str], home: Path) -> tuple[float, float, str]:
-    """Seconds, peak gigabytes and output of a Python process."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as notes:
-        environment, start = os.environ | {"FLN_HOME": str(home)}, time.perf_counter()
-        process = subprocess.Popen([sys.executable, *arguments], stdout=output, stderr=notes, env=environment)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        output.seek(0)
-        notes.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{arguments} failed:\n{notes.read()}")
-        return seconds, usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20), output.read()
+def report(data: str, job: str, interface: str, measured: timing.Timing) -> None:
+    print(data, job, interface, f"{measured.seconds:.2f} s", f"{measured.gigabytes:.1f} GB", sep="\t", flush=True)
+
+
+def measure(job: Job, interface: str, home: Path, values: dict[str, Any]) -> timing.Timing:
+    with Project(home) as project:
+        job.prepare(project)
+    if interface == "cli":
+        return timing.of_command(job.command.format(**values).split(), home)
+    return timing.of_call(job.call.format(**values), home)
 
 
 def project_file(name: str, work: Path) -> Path:
@@ -70,58 +88,61 @@ def project_file(name: str, work: Path) -> Path:
         return Path(str(files("fln") / "demo" / "fln.toml"))
     if name != "reactome":
         return DATA / name / "fln.toml"
-    for file in (DATA / "human").glob("*.gz"):
-        (work / file.name).symlink_to(file)
-    (work / "fln.toml").write_text((DATA / "human" / "fln.toml").read_text().replace("kegg.tsv", "reactome.tsv"))
-    return work / "fln.toml"
+    folder = shutil.copytree(DATA / "human", work / "inputs", ignore=shutil.ignore_patterns("fln.toml", "kegg.*"))
+    folder.chmod(0o700)
+    (folder / "fln.toml").write_text((DATA / "human" / "fln.toml").read_text().replace("kegg.tsv", "reactome.tsv"))
+    return folder / "fln.toml"
 
 
-def empty(home: Path) -> None:
-    with Server(home).connect() as database:
-        database.run("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS", {}, write=True)
-        database.run("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS", {}, write=True)
+def subjects(home: Path) -> dict[str, Any]:
+    """The term of the surest call, and the proteins that are called for it."""
+    with Project(home) as project:
+        calls = project.calls()
+    genes = calls.protein[calls.term == calls.term[0]].head(20).tolist()
+    return {"term": calls.term[0], "protein": genes[0], "genes": genes, "genes_text": " ".join(genes)}
 
 
 def time_jobs(name: str, work: Path, jobs: list[str], interfaces: list[str]) -> None:
-    home, file = work / "home", str(project_file(name, work))
-
-    def report(job: str, interface: str, seconds: float, gigabytes: float) -> None:
-        print(name, job, interface, f"{seconds:.1f} s", f"{gigabytes:.1f} GB", sep="\t", flush=True)
-
+    home, file = work / "home", project_file(name, work)
     try:
-        report("run, new home", "cli", *measure(["-m", "fln", "run", file], home)[:2])
-        with Project(home) as project:
-            calls = project.calls()
-        genes = calls.protein[calls.term == calls.term[0]].head(20).tolist()
-        values = {"file": file, "work": work, "protein": genes[0], "genes": genes, "genes_text": " ".join(genes)}
+        report(name, "run, new home", "cli", timing.of_command(["run", str(file)], home))
+        values = {"file": str(file), "folder": str(file.parent), "work": work} | subjects(home)
         for job in jobs:
-            command, call = (text.format(**values) for text in JOBS[job])
             for interface in interfaces:
-                if job in ("run", "load"):
-                    empty(home)
-                if interface == "cli":
-                    report(job, interface, *measure(["-m", "fln", *command.split()], home)[:2])
-                else:
-                    _, gigabytes, output = measure(["-c", IN_PYTHON.format(call=call)], home)
-                    report(job, interface, json.loads(output.splitlines()[-1]), gigabytes)
+                report(name, job, interface, measure(JOBS[job], interface, home, values))
     finally:
         Server(home).stop()
     if name == "yeast":
-        _, gigabytes, output = measure([str(Path(__file__).with_name("peer.py")), file], home)
-        report("geneplexus", "api", float(output), gigabytes)
+        report(name, "geneplexus", "api", timing.of_script(["peer.py", str(file)], home))
+
+
+def time_derive(work: Path, interfaces: list[str]) -> None:
+    job = Job("derive {folder}", "project.derive({folder!r})")
+    for interface in interfaces:
+        folder = work / interface
+        folder.mkdir()
+        for file in [*(DATA / "ecoli-raw").glob("GCF_*"), DATA / "ecoli-raw" / "other-proteomes"]:
+            (folder / file.name).symlink_to(file)
+        report("ecoli-raw", "derive", interface, measure(job, interface, folder / ".fln", {"folder": str(folder)}))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", nargs="*", default=["demo", "yeast", "human", "reactome", "5000", "50000"])
+    parser.add_argument("data", nargs="*", default=["demo", "yeast", "human", "reactome", "5000", "50000", "ecoli-raw"])
     parser.add_argument("--jobs", nargs="*", default=list(JOBS), choices=JOBS)
+    parser.add_argument("--without", nargs="*", default=[], choices=JOBS)
     parser.add_argument("--only", choices=["cli", "api"])
     options = parser.parse_args()
+    jobs = [job for job in options.jobs if job not in options.without]
+    interfaces = [options.only] if options.only else ["cli", "api"]
     os.environ.pop("NEO4J_URI", None)
-    print("", "--help", "cli", f"{measure(['-m', 'fln', '--help'], Path())[0]:.2f} s", sep="\t")
+    report("", "--help", "cli", timing.of_command(["--help"], Path()))
     for name in options.data:
         with tempfile.TemporaryDirectory() as work:
-            time_jobs(name, Path(work).resolve(), options.jobs, [options.only] if options.only else ["cli", "api"])
+            if name == "ecoli-raw":
+                time_derive(Path(work).resolve(), interfaces)
+            else:
+                time_jobs(name, Path(work).resolve(), jobs, interfaces)
 
 
 if __name__ == "__main__":
