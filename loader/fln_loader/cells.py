@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from fln_loader.errors import InputError
 
 _QUOTED = r'^\s*"((?:[^"]|"")*)"\s*$'
+FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,14 @@ def tidy(values: pa.StringArray) -> pa.StringArray:
     accented = pc.invert(pc.string_is_ascii(values))
     if not pc.any(accented).as_py():
         return values
-    composed = [
-        normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ") for text in values.filter(accented).to_pylist()
-    ]
+    composed = [_usual_form(text) for text in values.filter(accented).to_pylist()]
     return pc.replace_with_mask(values, accented, pa.array(composed, values.type))
+
+
+def _usual_form(text: str) -> str:
+    text = normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
+    narrow = text.translate(FULL_WIDTH)
+    return narrow if narrow.isascii() else text  # an id typed on an East Asian keyboard, but not prose
 
 
 def find_separator(lines: list[str]) -> str:

@@ -149,3 +149,10 @@ def test_limits(load, monkeypatch, limit, value):
 def test_an_endless_line_is_refused(load):
     with pytest.raises(InputError, match="a line is beyond the limit"):
         load(pairs=("e.gz", gzip.compress(b"A" * 2 * limits.LINE_CHARACTERS, 1)))
+
+
+def test_ids_in_full_width_letters_are_the_usual_ones_and_prose_is_kept(load):
+    wide_b, wide_t1, prose = "\uff22", "\uff34\uff11", "\u9175\u7d20\uff08\uff21\uff09"
+    loaded = load(annotations=f"protein\tterm\tterm_name\nA\tT1\t{prose}\n{wide_b}\t{wide_t1}\t{prose}\n")
+    assert loaded.named() == [("A", "T1"), ("B", "T1")]
+    assert loaded.term_names == {"T1": prose}
