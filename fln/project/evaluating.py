@@ -96,8 +96,7 @@ def _study(dataset: Dataset, runs: list[Row], names: list[str]) -> tuple[Study, 
     training = Training(**json.loads(latest_run(runs, "train").get("settings", "{}")))
     rules, tainted = {}, {}
     for name in names:
-        used = training.sources(genome) if rule_named(name).query else [source.name for source in dataset.sources]
-        if sources := [source.name for source in dataset.sources if source.contains_labels and source.name in used]:
+        if sources := rule_named(name).tainted_by(dataset.sources, training.sources(genome)):
             tainted[name] = tainted_verdict(sources)
         else:
             stored = json.loads(latest_run(runs, "annotate", name).get("settings", "{}"))

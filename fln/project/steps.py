@@ -108,8 +108,7 @@ class Steps:
                 raise
             note(f"{error} Using rule mw instead.")
             return self.annotate("mw", options)
-        used = trained["sources"] if rule.query else [source.name for source in dataset.sources]
-        tainted_by = [source.name for source in dataset.sources if source.contains_labels and source.name in used]
+        tainted_by = rule.tainted_by(dataset.sources, trained.get("sources", []))
         calls = make_calls(scores, rule, annotations, top=options.top, tainted_by=tainted_by)
         table = calls.table
         ids = dataset.proteins.id.tolist()

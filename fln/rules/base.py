@@ -1,6 +1,6 @@
 """What a decision rule is: a Cypher file or a function that scores (protein, term) pairs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -41,3 +41,8 @@ class Rule:
     score: Callable[[Genome, Links, RuleOptions], Scores] | None = None
     scale: Literal["linear", "log", "logit"] = "linear"  # on which a logistic curve fits the score
     needs_links: Callable[[Sequence[Source], RuleOptions], bool] = lambda *_: True  # else `score` gets empty ones
+
+    def tainted_by(self, sources: Sequence[Source], behind_links: Collection[str]) -> list[str]:
+        """The sources with the labels in them that reach the rule. A Cypher rule sees only those behind the links."""
+        seen = [source for source in sources if self.score or source.name in behind_links]
+        return [source.name for source in seen if source.contains_labels]
