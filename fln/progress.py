@@ -2,8 +2,8 @@
 
 import logging
 import sys
-import time
 from collections.abc import Iterable, Iterator
+from time import monotonic
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -14,12 +14,16 @@ SECONDS_BETWEEN_REPORTS = 5.0
 class _CurrentStderr(logging.Handler):
     """Looks up `sys.stderr` for every line, since notebooks and test runners swap it."""
 
+    silent_since = monotonic()
+
     def emit(self, record: logging.LogRecord) -> None:
+        self.silent_since = monotonic()
         print(record.getMessage(), file=sys.stderr, flush=True)
 
 
+_handler = _CurrentStderr()
 log = logging.getLogger("fln")
-log.addHandler(_CurrentStderr())
+log.addHandler(_handler)
 log.setLevel(logging.INFO)
 log.propagate = False
 
@@ -28,11 +32,19 @@ def note(text: str) -> None:
     log.info("%s", text)
 
 
+def pulse(text: str) -> None:
+    """A note that is given only after a silence."""
+    if monotonic() - _handler.silent_since > SECONDS_BETWEEN_REPORTS:
+        note(f"  {text}")
+
+
+def begin_work() -> None:
+    """The time before now was no silence."""
+    _handler.silent_since = monotonic()
+
+
 def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:
     """Yield the items, and say how far the work is whenever it has been silent for a while."""
-    reported = time.monotonic()
     for done, item in enumerate(items, start=1):
         yield item
-        if done < total and time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
-            note(f"  {label}: {done / total:.0%}")
-            reported = time.monotonic()
+        pulse(f"{label}: {done / total:.0%}")

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import os
 import sys
 
 import typer
@@ -23,6 +24,7 @@ app.add_typer(database.app, name="db")
 
 def main() -> None:
     gc.set_threshold(200_000)  # imports and bulk rows make millions of objects, and next to no cycles
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")  # else its idle threads spin on cores that Neo4j needs
     try:
         app(prog_name="fln")
     except FlnError as error:

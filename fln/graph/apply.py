@@ -4,80 +4,85 @@ Each step first removes what it replaces, so it can be run again from the start 
 relationships name their ends by position in the tables `proteins` and `terms`, in the columns `(start)` and `(end)`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from fln.arrays import Positions
+from fln.arrays import Positions, chunks
 from fln.graph.changes import Change
 from fln.graph.dataset_tables import RELATIONSHIPS, VECTORS
 from fln.graph.lease import Lease
-from fln.progress import track
+from fln.progress import pulse, track
+from fln.rows import present_values
 
 # A transaction takes about 2 KB of heap for each relationship.
-BATCH_ROWS = 20_000
+BATCH_ROWS = 10_000
 BATCH_BYTES = 4 * 2**20
+BATCHES_UNDER_WAY = 2  # the next is sent and matched while one commits
 
 
 def apply_change(lease: Lease, change: Change) -> None:
     tables = change.tables
-    if change.step in ("load", "train"):
-        _repeat(lease, "results/delete_calls", rule=None)
+    # A new server takes long to plan a query, so none is sent that has nothing to remove.
+    held = {row["type"] for row in lease.database.read("store/relationship_types")}
+    if "PREDICTED" in held and change.step != "evaluate":
+        _repeat(lease, "results/delete_calls", rule=change.run.get("rule"))
+    if "LINK" in held and change.step in ("load", "train"):
         _repeat(lease, "results/delete_links")
     if change.step == "load":
-        _load(lease, tables)
+        _load(lease, tables, has_relationships=bool(held))
     elif change.step == "train":
         proteins = _nodes(lease, "read/protein_nodes", tables["proteins"])
         _relate(lease, "LINK", tables["links"], proteins, proteins)
     elif change.step == "annotate":
-        _repeat(lease, "results/delete_calls", rule=change.run["rule"])
         proteins = _nodes(lease, "read/protein_nodes", tables["proteins"])
         _relate(lease, "PREDICTED", tables["calls"], proteins, _nodes(lease, "read/term_nodes", tables["terms"]))
 
 
-def _load(lease: Lease, tables: dict[str, pa.Table]) -> None:
-    _repeat(lease, "load/retire_edited")
-    _repeat(lease, "load/delete_relationships")
+def _load(lease: Lease, tables: dict[str, pa.Table], *, has_relationships: bool) -> None:
+    if has_relationships:
+        _repeat(lease, "load/retire_edited")
+        _repeat(lease, "load/delete_relationships")
     _repeat(lease, "load/delete_vectors")
     lease.write("load/replace_sources", rows=tables["sources"].to_pylist())
-    nodes = {}
-    for name, singular in (("proteins", "protein"), ("terms", "term")):
-        for batch in _batches(tables[name], name):
-            lease.write(f"load/merge_{name}", rows=batch.to_pylist())
-        nodes[name] = _nodes(lease, f"read/{singular}_nodes", tables[name])
-        absent = np.setdiff1d(lease.database.read(f"read/{singular}_nodes")[0]["nodes"], nodes[name])
-        for start in range(0, len(absent), BATCH_ROWS):
-            lease.write("load/drop_nodes", nodes=absent[start : start + BATCH_ROWS].tolist())
+    nodes = {f"{kind}s": _replace_nodes(lease, kind, tables[f"{kind}s"]) for kind in ("protein", "term")}
     for name, table in tables.items():
         if name.startswith(VECTORS):
-            for batch in _batches(table, name):
-                vectors = batch["vector"].combine_chunks().flatten().to_numpy().reshape(len(batch), -1)
-                rows = [{name.removeprefix(VECTORS): vector} for vector in vectors.tolist()]
-                lease.write(
-                    "load/set_vectors", nodes=nodes["proteins"][batch["protein"].to_numpy()].tolist(), rows=rows
-                )
+            _set_vectors(lease, name.removeprefix(VECTORS), table, nodes["proteins"])
     for kind, (start_table, end_table) in RELATIONSHIPS.items():
         _relate(lease, kind, tables[kind], nodes[start_table], nodes[end_table])
-    lease.write("load/restore_edited")
+    if has_relationships:
+        lease.write("load/restore_edited")
+
+
+def _replace_nodes(lease: Lease, kind: str, table: pa.Table) -> Positions:
+    _in_batches(table, f"{kind}s", lambda batch: lease.write(f"load/merge_{kind}s", rows=batch.to_pylist()))
+    nodes = _nodes(lease, f"read/{kind}_nodes", table)
+    absent = np.setdiff1d(lease.database.read(f"read/{kind}_nodes")[0]["nodes"], nodes)
+    for some in chunks(absent, BATCH_ROWS):
+        lease.write("load/drop_nodes", nodes=some.tolist())
+    return nodes
+
+
+def _set_vectors(lease: Lease, source: str, table: pa.Table, proteins: Positions) -> None:
+    def write(batch: pa.Table) -> None:
+        vectors = batch["vector"].combine_chunks().flatten().to_numpy().reshape(len(batch), -1)
+        rows = [{source: vector} for vector in vectors.tolist()]
+        lease.write("load/set_vectors", nodes=proteins[batch["protein"].to_numpy()].tolist(), rows=rows)
+
+    _in_batches(table, source, write)
 
 
 def _relate(lease: Lease, kind: str, table: pa.Table, start_nodes: Positions, end_nodes: Positions) -> None:
-    for batch in _batches(table, f"storing {kind}"):
+    def write(batch: pa.Table) -> None:
         starts, ends = start_nodes[batch["(start)"].to_numpy()], end_nodes[batch["(end)"].to_numpy()]
-        rows = _without_absent_values(batch.drop_columns(["(start)", "(end)"]))
+        rows = present_values(batch.drop_columns(["(start)", "(end)"]))
         lease.write("results/relate", type=kind, starts=starts.tolist(), ends=ends.tolist(), rows=rows)
 
-
-def _without_absent_values(table: pa.Table) -> list[dict[str, Any]]:
-    """Rows as maps. Filling them a column at a time touches only the values that are there."""
-    rows: list[dict[str, Any]] = [{} for _ in range(len(table))]
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        present = np.flatnonzero(column.is_valid().to_numpy())
-        for row, value in zip(present.tolist(), column.drop_null().to_pylist(), strict=True):
-            rows[row][name] = value
-    return rows
+    _in_batches(table, kind, write)
 
 
 def _nodes(lease: Lease, query: str, table: pa.Table) -> Positions:
@@ -87,12 +92,16 @@ def _nodes(lease: Lease, query: str, table: pa.Table) -> Positions:
     return np.array([node_of.get(name, -1) for name in table["id"].to_pylist()], dtype=np.int64)
 
 
-def _batches(table: pa.Table, label: str) -> Iterator[pa.Table]:
+def _in_batches(table: pa.Table, label: str, write: Callable[[pa.Table], object]) -> None:
     size = max(min(BATCH_ROWS, BATCH_BYTES * len(table) // max(table.nbytes, 1)), 1)
-    starts = range(0, len(table), size)
-    return track((table.slice(start, size) for start in starts), label, len(starts))
+    batches = [table.slice(start, size) for start in range(0, len(table), size)]
+    with ThreadPoolExecutor(BATCHES_UNDER_WAY) as pool:
+        list(track(pool.map(write, batches), f"storing {label}", len(batches)))
 
 
 def _repeat(lease: Lease, query: str, **parameters: Any) -> None:
-    while lease.write(query, limit=BATCH_ROWS, **parameters)[0]["done"] == BATCH_ROWS:
-        pass
+    """Run a query that removes things until nothing is left."""
+    removed = 0
+    while (done := lease.write(query, limit=BATCH_ROWS, **parameters)[0]["done"]) == BATCH_ROWS:
+        removed += done
+        pulse(f"removing the old result: {removed:,} so far")

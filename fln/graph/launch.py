@@ -1,6 +1,8 @@
 """How a home's Neo4j is configured and how Java is called."""
 
+import hashlib
 import os
+import secrets
 import socket
 import subprocess
 from pathlib import Path
@@ -13,9 +15,14 @@ from fln.graph.jars import library
 
 MEGABYTE = 2**20
 LEAST_FREE_MEGABYTES = 768
+HASH_ROUNDS = 1024
 
 JAVA_OPTIONS = [
     "-XX:+UseParallelGC",
+    # With less inlining the optimising compiler needs half of the processor time, and its code is as fast.
+    "-XX:FreqInlineSize=80",
+    "-XX:MaxInlineLevel=6",
+    "-XX:InlineSmallCode=800",
     "-Dfile.encoding=UTF-8",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
@@ -82,12 +89,22 @@ def configure(folder: Path, *, bolt_port: int, http_port: int | None, page_cache
     (folder / "conf" / "neo4j.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
 
 
+def set_initial_password(folder: Path, password: str) -> None:
+    """Write the file that the admin tool's `set-initial-password` would, which spares a start of Java."""
+    salt = secrets.token_bytes(32)
+    digest = salt + password.encode()
+    for _ in range(HASH_ROUNDS):
+        digest = hashlib.sha256(digest).digest()
+    (folder / "data" / "dbms").mkdir(parents=True)
+    (folder / "data" / "dbms" / "auth.ini").write_text(f"neo4j:SHA-256,{digest.hex()},{salt.hex()},{HASH_ROUNDS}:\n")
+
+
 def java(*options: str) -> list[str]:
     return [str(JAVA), *JAVA_OPTIONS, *options, "-cp", str(library() / "*")]
 
 
 def administer(folder: Path, *arguments: str) -> None:
-    """Run Neo4j's admin tool on a stopped server. `@NAME` stands for the content of that file of the folder."""
+    """Run Neo4j's admin tool on a stopped server."""
     done = subprocess.run(
         [*java("-Xmx512m", "-XX:TieredStopAtLevel=1"), "org.neo4j.cli.AdminTool", *arguments],
         cwd=folder,

@@ -10,10 +10,11 @@ from typing import Any
 import psutil
 
 from fln.errors import DatabaseError
-from fln.graph.connection import Database, Row
+from fln.graph.connection import Database, QueryError, Row
 
 SECONDS_TO_LAPSE = 60
 SECONDS_BETWEEN_RENEWALS = 10
+TAKEN_OVER = "Another fln command took over while this one was silent. Run this one again."
 
 _held_by_this_process: set[str] = set()
 
@@ -50,13 +51,17 @@ class Lease:
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         """A write that takes effect only while the lease is still ours, as it may not be after a laptop's sleep."""
-        if self._released.is_set():
-            raise DatabaseError("The write was interrupted.")
-        with self.database.transaction() as write:
-            rows = write(query, **parameters)
-            if not write("store/renew_lease", writer=self._token):
-                raise DatabaseError("Another fln command took over while this one was silent. Run this one again.")
-        return rows
+        while not self._released.is_set():
+            try:
+                with self.database.transaction() as write:
+                    rows = write(query, **parameters)
+                    if not write("store/renew_lease", writer=self._token):
+                        raise DatabaseError(TAKEN_OVER)
+                return rows
+            except QueryError as error:
+                if not error.code.endswith("DeadlockDetected"):  # which undoes this one so that the other can end
+                    raise
+        raise DatabaseError("The write was interrupted.")
 
     def release(self) -> None:
         self._released.set()

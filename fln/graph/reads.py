@@ -11,6 +11,7 @@ import pandas as pd
 
 from fln.arrays import Positions
 from fln.graph.connection import Database, Row
+from fln.progress import track
 from fln_loader.tables import Dataset, Matrix, Source
 
 BATCH_PROTEINS = 1500
@@ -27,6 +28,17 @@ def latest_run(runs: Sequence[Row], step: str, rule: str | None = None) -> Row:
     return next((run for run in reversed(runs) if run["step"] == step and rule in (None, run.get("rule"))), {})
 
 
+def in_batches(database: Database, query: str, name: str, items: list[Any], parameters: Row) -> list[Row]:
+    """The rows of a query that is given the items, as its parameter `name`, some at a time."""
+
+    def read(start: int) -> list[Row]:
+        return database.read(query, **parameters, **{name: items[start : start + BATCH_PROTEINS]})
+
+    starts = range(0, max(len(items), 1), BATCH_PROTEINS)
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(chain.from_iterable(track(pool.map(read, starts), f"reading {query.split('/')[1]}", len(starts))))
+
+
 class Reader:
     """Reads whatever is in the graph, so what the user has added by hand counts too."""
 
@@ -36,8 +48,10 @@ class Reader:
         self.terms, self._term_nodes = self._nodes("read/terms")
 
     def dataset(self, *, evidence: bool = True) -> Dataset:
-        annotations = self._relationships("read/annotations", protein=self._protein_nodes, term=self._term_nodes)
-        [relations] = self.database.read("read/term_relations")
+        with ThreadPoolExecutor(1) as pool:
+            sources = pool.submit(self._sources, evidence)
+            annotations = self._relationships("read/annotations", protein=self._protein_nodes, term=self._term_nodes)
+            [relations] = self.database.read("read/term_relations")
         relations = _positioned(pd.DataFrame(relations), {"child": self._term_nodes, "parent": self._term_nodes})
         relations = relations.drop_duplicates(ignore_index=True)
         exclusions = relations[relations.relation == "excludes"].rename(columns={"child": "a", "parent": "b"})
@@ -50,7 +64,7 @@ class Reader:
             negations=annotations.loc[~annotations.holds.astype(bool), ["protein", "term"]].reset_index(drop=True),
             parents=relations[relations.relation != "excludes"].reset_index(drop=True),
             exclusions=exclusions[["a", "b"]].reset_index(drop=True),
-            sources=self._sources(evidence),
+            sources=sources.result(),
         )
 
     def link_pairs(self) -> pd.DataFrame:
@@ -66,7 +80,7 @@ class Reader:
     def rule_scores(self, query: str, parameters: Row, proteins: Sequence[str] | None = None) -> pd.DataFrame:
         """protein, term and score from a rule in cypher/, for the proteins with these ids or for all."""
         ids = self.proteins.id.tolist() if proteins is None else list(proteins)
-        rows = self._in_batches(query, "proteins", ids, parameters)
+        rows = in_batches(self.database, query, "proteins", ids, parameters)
         scored = pd.Index(self.proteins.id).get_indexer([row["protein"] for row in rows])
         return pd.DataFrame(
             {
@@ -101,7 +115,7 @@ class Reader:
     def _matrices(self, source: str, files: list[Row]) -> tuple[Matrix, ...]:
         ends = np.cumsum([len(file["columns"]) for file in files])
         parameters = {"source": source, "length": int(ends[-1])}
-        rows = self._in_batches("read/vectors", "nodes", self._protein_nodes.tolist(), parameters)
+        rows = in_batches(self.database, "read/vectors", "nodes", self._protein_nodes.tolist(), parameters)
         proteins = pd.Index(self._protein_nodes).get_indexer(_joined(rows, "nodes")).astype(np.int64)
         values = np.array(_joined(rows, "vectors"), dtype=np.float32).reshape(len(proteins), ends[-1])
         matrices = []
@@ -115,15 +129,8 @@ class Reader:
         return nodes.drop(columns="node"), nodes.node.to_numpy(dtype=np.int64)
 
     def _relationships(self, query: str, parameters: Row | None = None, **ends: Positions) -> pd.DataFrame:
-        rows = self._in_batches(query, "nodes", self._protein_nodes.tolist(), parameters or {})
+        rows = in_batches(self.database, query, "nodes", self._protein_nodes.tolist(), parameters or {})
         return _positioned(pd.DataFrame({column: _joined(rows, column) for column in rows[0]}), ends)
-
-    def _in_batches(self, query: str, name: str, items: list[Any], parameters: Row) -> list[Row]:
-        def read(start: int) -> list[Row]:
-            return self.database.read(query, **parameters, **{name: items[start : start + BATCH_PROTEINS]})
-
-        with ThreadPoolExecutor(THREADS) as pool:
-            return list(chain.from_iterable(pool.map(read, range(0, max(len(items), 1), BATCH_PROTEINS))))
 
 
 def _joined(rows: list[Row], column: str) -> list[Any]:

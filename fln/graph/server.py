@@ -22,7 +22,7 @@ from fln.errors import DatabaseError
 from fln.graph import launch
 from fln.graph.connection import Address, Database, NotAnsweringError
 from fln.graph.transaction_log import cut_torn_ends
-from fln.progress import note
+from fln.progress import note, pulse
 
 START_SECONDS = 600  # replaying the log after a crash can take minutes on a large graph
 STOP_SECONDS = 120
@@ -148,10 +148,10 @@ class Server:
         """Users live in the system database, apart from the graph, so a lost password costs nothing."""
         for users in ("dbms", "databases/system", "transactions/system"):
             shutil.rmtree(self.folder / "data" / users, ignore_errors=True)
-        draft = self.folder / "password.new"
+        password, draft = secrets.token_hex(16), self.folder / "password.new"
+        launch.set_initial_password(self.folder, password)
         draft.touch(mode=0o600)
-        draft.write_text(secrets.token_hex(16))
-        launch.administer(self.folder, "dbms", "set-initial-password", f"@{draft.name}")
+        draft.write_text(password)
         draft.replace(self.password_file)
 
     def _await(self, process: psutil.Process) -> Database | None:
@@ -166,6 +166,7 @@ class Server:
                     ) from error
                 if error.is_down:
                     self.stop()  # as after a full disk: only a restart brings the database back
+                pulse("Neo4j is still starting")
                 time.sleep(0.1)
         return None
 

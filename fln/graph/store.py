@@ -52,8 +52,10 @@ class Writer:
         self._cancelled = threading.Event()
         self._lease: Lease | None = None
         self._last: Future[Lease] = self._thread.submit(self._begin, connect, may_hold_other_data)
+        self.has_changes = False
 
     def submit(self, change: Callable[[], Change]) -> None:
+        self.has_changes = True
         self._last = self._thread.submit(self._store, self._last, change)
 
     def settled(self) -> Database:
@@ -88,10 +90,8 @@ class Writer:
         lease, change = previous.result(), make_change()
         run = {"id": secrets.token_hex(8), "step": change.step, "fln_version": version("fln")} | change.run_properties()
         lease.write("store/open_record", run=run)
-        for name, table in change.tables.items():
-            data = to_bytes(table)
-            for start in range(0, len(data), CHUNK_BYTES):
-                lease.write("store/add_chunk", table=name, start=start, data=data[start : start + CHUNK_BYTES])
+        for chunks in _in_chunks(change):
+            lease.write("store/add_chunks", chunks=chunks)
         lease.write("store/seal_record")
         _finish(lease, change)
         return lease
@@ -104,11 +104,25 @@ def writing(connect: Callable[[], Database], *, may_hold_other_data: bool) -> It
         try:
             yield writer
         except Exception:  # but not Ctrl-C: steps that were computed are still stored
-            writer.settled()
+            if writer.has_changes:
+                writer.settled()
             raise
         writer.settled()
     finally:
         writer.close()
+
+
+def _in_chunks(change: Change) -> Iterator[list[Row]]:
+    """The tables in parts, and the parts in groups that fit in a transaction."""
+    group: list[Row] = []
+    for name, table in change.tables.items():
+        data = to_bytes(table)
+        for start in range(0, len(data), CHUNK_BYTES):
+            group.append({"table": name, "start": start, "data": data[start : start + CHUNK_BYTES]})
+            if sum(len(chunk["data"]) for chunk in group) >= CHUNK_BYTES:
+                yield group
+                group = []
+    yield group
 
 
 def _looks() -> Iterator[int]:

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -34,8 +35,7 @@ class Pipeline(Session):
 
     def load(self, project_file: str | Path = "fln.toml", *, force: bool = False) -> pd.DataFrame:
         """Put the project's files into the graph. Returns what was read, mapped and dropped of each."""
-        dataset = fln_loader.load_project(Path(project_file))
-        with self._steps(force, dataset) as steps:
+        with self._loading(Path(project_file), force) as (steps, dataset):
             steps.load(dataset)
         return _reports(dataset)
 
@@ -81,9 +81,8 @@ class Pipeline(Session):
         training = Training(
             classifier=classifier, from_source=from_source, localisation=localisation, seed=settings.seed
         )
-        dataset = fln_loader.load_project(Path(project_file))
-        note(load_report(_reports(dataset)))
-        with self._steps(force, dataset) as steps:
+        with self._loading(Path(project_file), force) as (steps, dataset):
+            note(load_report(_reports(dataset)))
             steps.load(dataset)
             steps.train(training)
             return _written(steps.annotate(rule, settings), out)
@@ -114,15 +113,25 @@ class Pipeline(Session):
         return self._read(read)
 
     @contextmanager
-    def _steps(self, force: bool, dataset: Dataset | None = None) -> Iterator[Steps]:
-        is_new, expected_bytes = self._is_new, 0
-        if dataset:
-            pairs = len(dataset.annotations) + sum(len(source.pairs) for source in dataset.sources)
-            expected_bytes = len(dataset.proteins) * STORED_BYTES_PER_PROTEIN + pairs * STORED_BYTES_PER_PAIR
-        elif is_new:
+    def _steps(self, force: bool) -> Iterator[Steps]:
+        if self._is_new:
             raise MissingStepError(f"{self.home}: {NOTHING_LOADED}")
-        with self._writing(expected_bytes=expected_bytes) as writer:
-            yield Steps(writer, is_new=is_new, force=force)
+        with self._writing() as writer:
+            yield Steps(writer, is_new=False, force=force)
+
+    @contextmanager
+    def _loading(self, project_file: Path, force: bool) -> Iterator[tuple[Steps, Dataset]]:
+        """A running server gets ready while the files are read. None is started for files that may be refused."""
+        is_new, is_up = self._is_new, not self._external and self._server.process()
+        read = partial(fln_loader.load_project, project_file, note)
+        dataset = None if is_up else read()
+        with self._writing(expected_bytes=_stored_bytes(dataset) if dataset else 0) as writer:
+            yield Steps(writer, is_new=is_new, force=force), dataset or read()
+
+
+def _stored_bytes(dataset: Dataset) -> int:
+    pairs = len(dataset.annotations) + sum(len(source.pairs) for source in dataset.sources)
+    return len(dataset.proteins) * STORED_BYTES_PER_PROTEIN + pairs * STORED_BYTES_PER_PAIR
 
 
 def _checked(rule: str, out: str | Path | None, options: dict[str, Any]) -> RuleOptions:

@@ -14,6 +14,7 @@ from fln.graph import store
 from fln.graph.connection import Address, Database, NotAnsweringError
 from fln.graph.server import Server
 from fln.parallel import cluster
+from fln.progress import begin_work
 from fln.project.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -58,6 +59,7 @@ class Session:
             yield writer
 
     def _connect(self, expected_bytes: int = 0) -> Database:
+        begin_work()
         with self._connecting:
             if self._database:
                 try:

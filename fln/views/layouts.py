@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fln.arrays import Floats, Positions
+from fln.progress import track
 
 NODE_HEIGHT = 26
 LONGEST_LABEL = 16
@@ -44,7 +45,7 @@ def by_force(size: int, a: Positions, b: Positions) -> Floats:
     degrees = np.bincount(ends, minlength=size) + 1
     samples = int(np.clip(SAMPLED_PAIRS // max(size, 1), 5, 60))
     stiffness = 0.25 if size <= MOST_COMPARED else 0.8  # labels need room, and a whole genome needs clusters
-    for pace in np.linspace(1, 0.01, ROUNDS):
+    for pace in track(np.linspace(1, 0.01, ROUNDS), "laying out", ROUNDS):
         along = points[others] - points[ends]
         pull = np.bincount(ends, along.real, size) + 1j * np.bincount(ends, along.imag, size)
         away = points[:, None] - points[random.integers(size, size=(size, samples))]

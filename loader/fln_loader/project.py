@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,9 +27,11 @@ from fln_loader.tally import Tally, some
 from fln_loader.universe import Universe
 from fln_loader.vectors import as_matrix
 
+SLOW_FILE_BYTES = 20 * 2**20
 
-def load_project(path: Path | str) -> Dataset:
-    """Read everything that a project file names. Any fault in any file is an `InputError`."""
+
+def load_project(path: Path | str, tell: Callable[[str], None] = lambda text: None) -> Dataset:
+    """Read everything that a project file names. Any fault in any file is an `InputError`. `tell` hears of progress."""
     config = read_config(path)
     if not config.evidence:
         advice = (
@@ -38,7 +40,7 @@ def load_project(path: Path | str) -> Dataset:
         raise InputError(config.file, f"there is no evidence yet. {advice}")
     if not config.annotations:
         raise InputError(config.file, "the key 'annotations' is missing. It names the file of known functions")
-    return _Loading(config).dataset()
+    return _Loading(config, tell).dataset()
 
 
 def load_proteins(path: Path | str) -> pd.DataFrame:
@@ -55,8 +57,8 @@ class _Input:
 
 
 class _Loading:
-    def __init__(self, config: ProjectFile) -> None:
-        self.config = config
+    def __init__(self, config: ProjectFile, tell: Callable[[str], None] = lambda text: None) -> None:
+        self.config, self.tell = config, tell
         self.checksums: dict[str, str] = {}
         self.reports: list[FileReport] = []
         self.listed: list[_Input] = []
@@ -108,6 +110,8 @@ class _Loading:
 
     def _read(self, file: str, role: str, reader: registry.Role[Any], options: Options | None = None) -> _Input:
         table = Table(self.config.path(file))
+        if (size := table.path.stat().st_size) > SLOW_FILE_BYTES:
+            self.tell(f"Reading {file} ({size / 2**20:,.0f} MB)")
         content = reader.read(table, options)
         with table.path.open("rb") as stream:
             self.checksums[file] = hashlib.file_digest(stream, "sha256").hexdigest()

@@ -39,7 +39,7 @@ def test_an_interrupted_step_leaves_the_old_result_or_the_new(project, tmp_path)
 
 def test_an_unsealed_record_is_discarded(loaded, database, lease):
     lease.write("store/open_record", run={"step": "train"})
-    lease.write("store/add_chunk", table="links", start=0, data=b"half")
+    lease.write("store/add_chunks", chunks=[{"table": "links", "start": 0, "data": b"half"}])
     lease.release()
     assert list(loaded.calls().protein) == ["b"]
     assert rows(database, "MATCH (n:FlnChunk|Run) RETURN DISTINCT n.state") == [("complete",)]
@@ -86,6 +86,27 @@ def test_a_writer_whose_lease_lapsed_can_write_no_more(loaded, database, lease):
     with pytest.raises(FlnError, match="took over"):
         lease.write("results/delete_links", limit=10)
     assert loaded.status().attrs["counts"]["links"] == 2
+
+
+def test_a_batch_that_loses_a_deadlock_is_written_again(loaded, database, lease):
+    rows(database, "UNWIND range(1, 50) AS number CREATE (:Note {number: number})")
+    [(node,)] = rows(database, "MATCH (p:Protein {id: 'a'}) RETURN id(p)")
+    is_waiting = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
+    with ThreadPoolExecutor(1) as pool:
+        with database._session(write=True) as session, session.begin_transaction() as users:
+            users.run("MATCH (n:Note|FlnStore) SET n.seen = true").consume()  # the side with fewer locks loses
+            batch = pool.submit(lease.write, "load/set_vectors", nodes=[node], rows=[{"profile": [1, 0]}])
+            while not batch.done() and not database.run(is_waiting, {})[1]:
+                pass
+            users.run("MATCH (p:Protein {id: 'a'}) SET p.seen = true").consume()
+        batch.result()
+    assert rows(database, "MATCH (p:Protein {id: 'a'}) RETURN p.seen, p.profile") == [(True, [1, 0])]
+
+
+def test_a_bad_file_is_refused_without_waiting_for_another_writer(loaded, lease, tmp_path):
+    (tmp_path / "net.tsv").write_text("a\tb\t0.9\nb\n")
+    with pytest.raises(FlnError, match=r"net\.tsv"):
+        loaded.load(tmp_path / "fln.toml")
 
 
 def test_a_newer_format_is_refused(loaded, database):

@@ -1,0 +1,3 @@
+// The types of relationship that the graph holds.
+CALL db.relationshipTypes() YIELD relationshipType
+RETURN relationshipType AS type
