@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from fln.rows import present_values
 from fln.views import layouts
-from fln.views.explanation import records
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -99,7 +100,7 @@ class Subnetwork:
 
 def present(table: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as dicts of the values that are not missing."""
-    return [{key: value for key, value in row.items() if value is not None} for row in records(table)]
+    return present_values(pa.Table.from_pandas(table, preserve_index=False))
 
 
 def grouped_by_term(

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fln.errors import OptionError
 from fln.graph.connection import Row
-from fln.graph.reads import BATCH_PROTEINS, latest_run
+from fln.graph.reads import in_batches, latest_run
 from fln.project.exploring.explanations import calls_of, supporters
 from fln.project.exploring.lookup import find_calls, find_protein, find_term, term_names
 from fln.project.snapshot import Snapshot
@@ -124,7 +124,7 @@ def _term(graph: Snapshot, scope: Scope, term: tuple[str, str], run: Row) -> Sub
 
 def _proteins(graph: Snapshot, ids: list[str], wanted: list[str], run: Row) -> tuple[pd.DataFrame, dict[str, str]]:
     """The proteins in the order of `ids`, and the names of their terms."""
-    rows = graph.database.read("views/proteins", proteins=ids, terms=wanted, rule=run.get("rule"))
+    rows = in_batches(graph.database, "views/proteins", "proteins", ids, {"terms": wanted, "rule": run.get("rule")})
     by_id = {row["id"]: row | {"terms": sorted(set(row["terms"]))} for row in rows}
     proteins = pd.DataFrame([by_id[protein] for protein in ids], columns=PROTEIN_COLUMNS)
     names = term_names(graph, {*chain.from_iterable(proteins.terms), *wanted})
@@ -136,9 +136,8 @@ def _proteins(graph: Snapshot, ids: list[str], wanted: list[str], run: Row) -> t
 
 def _links(graph: Snapshot, ids: list[str], min_weight: float, *, to_any: bool = False) -> pd.DataFrame:
     ends, parts = ["protein_a", "protein_b"], []
-    for start in range(0, max(len(ids), 1), BATCH_PROTEINS):
-        batch = {"starts": ids[start : start + BATCH_PROTEINS], "ends": None if to_any else ids}
-        [columns] = graph.database.read("views/links", **batch, min_weight=min_weight)
+    wanted = {"ends": None if to_any else ids, "min_weight": min_weight}
+    for columns in in_batches(graph.database, "views/links", "starts", ids, wanted):
         values = pd.DataFrame(columns.pop("properties")).drop(columns=["start_chose", "end_chose"], errors="ignore")
         values = values.select_dtypes("number").rename(
             columns=lambda name: name if name == "weight" else EVIDENCE + name

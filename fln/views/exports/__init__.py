@@ -6,15 +6,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from fln.errors import OptionError, UnknownNameError
-from fln.views.exports import calls, cx2, figure, networks
+from fln.views.exports import calls, cx2, figure, graph_xml, sif
 from fln.views.subnetwork import Subnetwork
 
 FIGURE_FORMATS = ("png", "svg", "pdf")
 NETWORK_FORMATS: dict[str, Callable[[Subnetwork, Path], None]] = {
     "cx2": cx2.write_cx2,
-    "graphml": networks.write_graphml,
-    "gexf": networks.write_gexf,
-    "sif": networks.write_sif,
+    "graphml": graph_xml.write_graphml,
+    "gexf": graph_xml.write_gexf,
+    "sif": sif.write_sif,
     **{name: partial(figure.write_figure, file_format=name) for name in FIGURE_FORMATS},
 }
 CALL_FORMATS: dict[str, Callable[[calls.CallSet, Path], None]] = {

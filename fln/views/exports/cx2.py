@@ -1,10 +1,10 @@
 """CX2, the format of Cytoscape and NDEx, with a layout and a style."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pydantic_core import to_json
 
 from fln.views.layouts import NODE_HEIGHT
 from fln.views.subnetwork import INK, LINE, Subnetwork, present
@@ -55,7 +55,7 @@ def write_cx2(network: Subnetwork, path: Path) -> None:
         *({name: elements} for name, elements in aspects.items()),
         {"status": [{"success": True}]},
     ]
-    path.write_text(json.dumps(document, allow_nan=False), encoding="utf-8")
+    path.write_bytes(to_json(document))  # several times faster than the standard library
 
 
 def _declared(types: dict[str, str]) -> dict[str, Any]:
