@@ -98,7 +98,9 @@ def main(times: int) -> None:
         crashes, outcomes = Crashes(Path(name).resolve() / "home", Path(name), 1000), Counter()
         for number in range(times):
             step, victim = STEPS[number % 3], ("fln", "server", "fln", "server", "fln", "fln", "ctrl-c")[number % 7]
-            outcomes[victim, step, crashes.interrupt(step, victim)] += 1
+            outcome = victim, step, crashes.interrupt(step, victim)
+            outcomes[outcome] += 1
+            print(f"{number + 1} of {times}:", *outcome, file=sys.stderr)
         crashes.project.db_stop()
     for outcome, count in sorted(outcomes.items()):
         print(*outcome, count, sep="\t")

@@ -4,7 +4,7 @@ python benchmarks/speed.py [DATA ...] [--jobs JOB ...] [--without JOB ...] [--on
 
 DATA is demo, yeast, ecoli, human, reactome, yeast-go, a number of simulated proteins, or ecoli-raw, whose one job is
 `derive`. The real data sets are looked for in $FLN_SHARED/data. Every job does real work: none is skipped as unchanged.
-The first `run` is in a new home, and warms its server. The graph is emptied, untimed, before each further `run` and
+The first two jobs are in a new home, and warm its server. The graph is emptied, untimed, before each further `run` and
 `load`. Yeast is followed by GenePlexus.
 """
 
@@ -50,12 +50,17 @@ JOBS = {
     "run": Job("run {file}", "project.run({file!r})", empty),
     "train": Job("train --force", "project.train(force=True)"),
     "annotate-mw": Job("annotate --rule mw --force", "project.annotate(rule='mw', force=True)"),
+    # With every term let through and the trained links, so that `diagram` has something to draw on any data.
+    "annotate-hopfield": Job(
+        "annotate --rule hopfield --network links --min-quality 0 --force",
+        "project.annotate(rule='hopfield', network='links', min_quality=0, force=True)",
+    ),
+    "diagram": Job("diagram {term} --out {work}/out.svg", "project.diagram({term!r}, out='{work}/out.svg')"),
     "annotate": Job("annotate --force", "project.annotate(force=True)"),
     "status": Job("status", "project.status()"),
     "explain": Job("explain {protein}", "project.explain({protein!r})"),
     "query": Job("query neighbourhood protein={protein}", "project.query('neighbourhood', protein={protein!r})"),
     "rank": Job("rank {genes_text}", "project.rank({genes!r})"),
-    "diagram": Job("diagram {term} --out {work}/out.svg", "project.diagram({term!r}, out='{work}/out.svg')"),
     "explore": Job("explore --port 0", "open_page(project.explore(port=0).url)"),
     "export-tsv": export_job("tsv"),
     "export-graphml": export_job("graphml"),
@@ -70,7 +75,8 @@ JOBS = {
 
 
 def report(data: str, job: str, interface: str, measured: timing.Timing) -> None:
-    print(data, job, interface, f"{measured.seconds:.2f} s", f"{measured.gigabytes:.1f} GB", sep="\t", flush=True)
+    figures = f"{measured.seconds:.2f} s", f"{measured.gigabytes:.1f} GB", f"silent {measured.silence:.0f} s"
+    print(data, job, interface, *figures, sep="\t", flush=True)
 
 
 def measure(job: Job, interface: str, home: Path, values: dict[str, Any]) -> timing.Timing:
@@ -95,7 +101,7 @@ def project_file(name: str, work: Path) -> Path:
 
 
 def subjects(home: Path) -> dict[str, Any]:
-    """The term of the surest call, and the proteins that are called for it."""
+    """The term of the last rule's surest call, and the proteins that are called for it."""
     with Project(home) as project:
         calls = project.calls()
     genes = calls.protein[calls.term == calls.term[0]].head(20).tolist()
@@ -106,8 +112,11 @@ def time_jobs(name: str, work: Path, jobs: list[str], interfaces: list[str]) -> 
     home, file = work / "home", project_file(name, work)
     try:
         report(name, "run, new home", "cli", timing.of_command(["run", str(file)], home))
-        values = {"file": str(file), "folder": str(file.parent), "work": work} | subjects(home)
+        report(name, "annotate-mw, first use", "cli", timing.of_command(["annotate", "--rule", "mw"], home))
+        values = {"file": str(file), "folder": str(file.parent), "work": work}
         for job in jobs:
+            if any(f"{{{subject}" in JOBS[job].command for subject in ("term", "protein", "genes")):
+                values |= subjects(home)
             for interface in interfaces:
                 report(name, job, interface, measure(JOBS[job], interface, home, values))
     finally:

@@ -1,12 +1,14 @@
-"""The time and peak memory of one job, in a Python process of its own."""
+"""The time, peak memory and longest silence of one job, in a Python process of its own."""
 
+import json
 import os
 import re
 import subprocess
 import sys
-import tempfile
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,11 +26,13 @@ with Project() as project:
 class Timing(NamedTuple):
     seconds: float
     gigabytes: float
+    silence: float  # the most seconds without a line on standard error
+    output: str
 
 
 def of_command(arguments: list[str], home: Path) -> Timing:
     """`fln ARGUMENTS`, from the start of Python to its end, or to the explorer's first page."""
-    return _measured(["-m", "fln", *arguments], home, serves=arguments[0] == "explore")[0]
+    return _from_a_small_parent(["-m", "fln", *arguments], home)
 
 
 def of_call(call: str, home: Path) -> Timing:
@@ -38,8 +42,8 @@ def of_call(call: str, home: Path) -> Timing:
 
 def of_script(arguments: list[str], home: Path) -> Timing:
     """A script that prints its own seconds."""
-    timing, output = _measured(arguments, home)
-    return timing._replace(seconds=float(output))
+    timing = _from_a_small_parent(arguments, home)
+    return timing._replace(seconds=float(timing.output))
 
 
 def open_page(url: str) -> None:
@@ -47,18 +51,28 @@ def open_page(url: str) -> None:
         page.read()
 
 
-def _measured(arguments: list[str], home: Path, *, serves: bool = False) -> tuple[Timing, str]:
-    with tempfile.TemporaryFile("w+") as notes:
-        environment, start = os.environ | {"FLN_HOME": str(home)}, time.perf_counter()
-        options = {"stdout": subprocess.PIPE, "stderr": notes, "text": True, "cwd": Path(__file__).parent}
-        with subprocess.Popen([sys.executable, *arguments], env=environment, **options) as process:
-            output = process.stdout.readline() if serves else process.stdout.read()
-            if serves and output:
-                open_page(re.search(r"http\S+", output)[0])
-                process.terminate()
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if process.returncode and not (serves and output):
-            notes.seek(0)
-            raise RuntimeError(f"{arguments} failed:\n{notes.read()}")
-        return Timing(seconds, usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)), output
+def _from_a_small_parent(arguments: list[str], home: Path) -> Timing:
+    """A process's peak memory starts at its parent's."""
+    options = {"env": os.environ | {"FLN_HOME": str(home)}, "cwd": Path(__file__).parent}
+    return Timing(*json.loads(subprocess.check_output([sys.executable, __file__, *arguments], **options)))
+
+
+def _measured(arguments: list[str]) -> Timing:
+    start, serves = time.perf_counter(), arguments[:3] == ["-m", "fln", "explore"]
+    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    with ThreadPoolExecutor(1) as pool:
+        notes = pool.submit(list, ((time.perf_counter(), line) for line in process.stderr))
+        output = process.stdout.readline() if serves else process.stdout.read()
+        if served := serves and output:
+            open_page(re.search(r"http\S+", output)[0])
+            process.terminate()
+        _, status, usage = os.wait4(process.pid, 0)
+    moments = [start, *(moment for moment, _ in notes.result()), time.perf_counter()]
+    if status and not served:
+        sys.exit("".join(line for _, line in notes.result()))
+    gigabytes = usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+    return Timing(moments[-1] - start, gigabytes, max(after - before for before, after in pairwise(moments)), output)
+
+
+if __name__ == "__main__":
+    print(json.dumps(_measured(sys.argv[1:])))
