@@ -48,6 +48,19 @@ def test_a_cluster_gives_the_same_calls(scheduler, project, analysed, simulated)
     pd.testing.assert_frame_equal(project.run(simulated), analysed.calls(), check_dtype=False, atol=1e-4)
 
 
+def test_a_cluster_gives_the_same_folds_and_permutations(scheduler, project, simulated):
+    def results():
+        calls = project.annotate(rule="hopfield", network="links", min_quality=0, permutations=600, force=True)
+        return project.evaluate(rules=["learned", "mw"]), calls
+
+    project.run(simulated, rule="mw")
+    alone = results()
+    project.scheduler = scheduler
+    for ours, theirs in zip(alone, results(), strict=True):
+        pd.testing.assert_frame_equal(ours, theirs, atol=1e-4)
+    assert alone[1].p_value.notna().any()
+
+
 def test_the_work_survives_a_killed_worker(scheduler, genome, links, tmp_path):
     def square(marker, number):
         time.sleep(0.05)

@@ -16,6 +16,7 @@ WEIGHTS = st.sampled_from([-0.5, 0.25, 0.5, 1.0]) | st.integers(1, 1000).map(lam
 
 
 @settings(
+    derandomize=True,
     max_examples=10,
     deadline=None,
     database=None,

@@ -49,7 +49,7 @@ def wait_until(condition, seconds=120):
         time.sleep(0.2)
 
 
-def test_the_server_is_private_and_its_password_secret(analysed, cli):
+def test_the_server_is_private_and_its_password_secret(analysed, cli, tmp_path):
     server = Server(analysed.home)
     java, password = server.process(), server.address.password
     listening = [each.laddr for each in java.net_connections() if each.status == psutil.CONN_LISTEN]
@@ -62,6 +62,10 @@ def test_the_server_is_private_and_its_password_secret(analysed, cli):
     assert str(server.password_file) in status
     texts = [status, *java.cmdline(), *java.parent().cmdline(), *java.environ().values()]
     texts += [file.read_text() for folder in ("logs", "conf") for file in (server.folder / folder).iterdir()]
+    for name in ("all.cx2", "all.graphml", "calls.tsv", "style.grass"):
+        analysed.export(tmp_path / name)
+        texts.append((tmp_path / name).read_text(encoding="utf-8"))
+    texts.append(analysed.query("MATCH (n:Run|FlnStore) RETURN n").to_json())
     assert not any(password in text for text in texts)
     assert "dbms.usage_report.enabled=false" in (server.folder / "conf" / "neo4j.conf").read_text()
 
@@ -106,6 +110,18 @@ def test_a_copied_home_is_its_own_and_a_moved_one_still_works(new_project, small
     Server(moved.home).password_file.write_text("a wrong one")
     with pytest.raises(FlnError, match="delete that file"):
         moved.status()
+
+
+def test_what_a_killed_server_leaves_behind_misleads_nobody(new_project, small):
+    project = new_project("home")
+    project.run(small, from_source="net", rule="mw")
+    java = Server(project.home).process()
+    keeper = java.parent()
+    keeper.kill()
+    java.kill()
+    wait_until(lambda: not project.db_status()["running"])
+    assert not project.db_stop()
+    assert list(project.calls().term) == ["red"]
 
 
 def test_dump_and_restore_and_the_graph_of_format_one(new_project, tmp_path):
