@@ -1,7 +1,4 @@
 // Delete calls.
-// $rule   whose calls, or null for all
-// $limit  how many at a time
-MATCH ()-[call:PREDICTED]->() WHERE $rule IS NULL OR call.rule = $rule
-WITH call LIMIT $limit
+// $calls  Neo4j's numbers for them
+MATCH ()-[call]->() WHERE id(call) IN $calls AND call:PREDICTED
 DELETE call
-RETURN count(*) AS done

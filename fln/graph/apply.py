@@ -6,7 +6,6 @@ relationships name their ends by position in the tables `proteins` and `terms`, 
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -29,7 +28,7 @@ def apply_change(lease: Lease, change: Change) -> None:
     # A new server takes long to plan a query, so none is sent that has nothing to remove.
     held = {row["type"] for row in lease.database.read("store/relationship_types")}
     if "PREDICTED" in held and change.step != "evaluate":
-        _repeat(lease, "results/delete_calls", rule=change.run.get("rule"))
+        _delete_calls(lease, change.run.get("rule"))
     if "LINK" in held and change.step in ("load", "train"):
         _repeat(lease, "results/delete_links")
     if change.step == "load":
@@ -40,6 +39,13 @@ def apply_change(lease: Lease, change: Change) -> None:
     elif change.step == "annotate":
         proteins = _nodes(lease, "read/protein_nodes", tables["proteins"])
         _relate(lease, "PREDICTED", tables["calls"], proteins, _nodes(lease, "read/term_nodes", tables["terms"]))
+
+
+def _delete_calls(lease: Lease, rule: str | None) -> None:
+    [found] = lease.database.read("read/call_numbers", rule=rule)
+    batches = chunks(np.array(found["calls"]), BATCH_ROWS)
+    for batch in track(batches, "removing the old calls", len(batches)):
+        lease.write("results/delete_calls", calls=batch.tolist())
 
 
 def _load(lease: Lease, tables: dict[str, pa.Table], *, has_relationships: bool) -> None:
@@ -99,9 +105,9 @@ def _in_batches(table: pa.Table, label: str, write: Callable[[pa.Table], object]
         list(track(pool.map(write, batches), f"storing {label}", len(batches)))
 
 
-def _repeat(lease: Lease, query: str, **parameters: Any) -> None:
+def _repeat(lease: Lease, query: str) -> None:
     """Run a query that removes things until nothing is left."""
     removed = 0
-    while (done := lease.write(query, limit=BATCH_ROWS, **parameters)[0]["done"]) == BATCH_ROWS:
+    while (done := lease.write(query, limit=BATCH_ROWS)[0]["done"]) == BATCH_ROWS:
         removed += done
         pulse(f"removing the old result: {removed:,} so far")

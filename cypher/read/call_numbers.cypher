@@ -1,0 +1,4 @@
+// Neo4j's own numbers for calls. Deleting by these spares each batch a scan of the other rules' calls.
+// $rule  whose calls, or null for all
+MATCH ()-[call:PREDICTED]->() WHERE $rule IS NULL OR call.rule = $rule
+RETURN collect(id(call)) AS calls
