@@ -16,7 +16,7 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 
 
 def one_line(text: str) -> str:
-    return CONTROL_CHARACTERS.sub(" ", text)
+    return text if text.isprintable() else CONTROL_CHARACTERS.sub(" ", text)  # the test is much the faster
 
 
 def flattened(table: pd.DataFrame) -> pd.DataFrame:
@@ -27,7 +27,8 @@ def flattened(table: pd.DataFrame) -> pd.DataFrame:
 
 def _flat(value: Any) -> str:
     if isinstance(value, list):
-        return "|".join(map(_flat, value))
+        is_nested = not {list, dict}.isdisjoint(map(type, value))
+        return "|".join(map(_flat, value)) if is_nested else one_line("|".join(map(str, value)))
     return json.dumps(_finite(value), ensure_ascii=False) if isinstance(value, dict) else one_line(str(value))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from fln.errors import OptionError
+from fln.progress import note
 from fln.project.exploring.explaining import Explaining
 from fln.project.exploring.lookup import find_calls, find_protein, find_term, terms_below
 from fln.project.exploring.subnetworks import SURE, Scope
@@ -14,6 +15,7 @@ from fln.views import exports
 from fln.views.exports.calls import PROTEIN_COMPLEX, CallSet
 from fln_loader.outputs import check_writable, replacing
 
+MANY_CALLS = 50_000
 SUPPORT_COLUMNS = ("neighbours", "sources", "contributions", "p_value", "term_precision", "term_recall")
 
 
@@ -58,6 +60,8 @@ class Exporting(Explaining):
                 return CallSet(rule, calls, known, complexes, taxon, id_database)
 
             found = self._read(read)
+            if len(found.calls) > MANY_CALLS:
+                note(f"Writing {len(found.calls):,} calls")
             exports.CALL_FORMATS[chosen](found, draft)
         cut = f" with precision {least:g} or more" if least else ""
         added = f", and {len(found.known):,} known annotations" if with_known else ""
