@@ -85,12 +85,13 @@ def _figure(diagram: Diagram) -> Figure:
     for a, b, weight, is_arrow in edges.itertuples(index=False):
         style = OTHER_LINK if not is_arrow else FROM_ANNOTATED if proteins.start[a] else FROM_HYPOTHETICAL
         style = style | {"linewidth": style["linewidth"] * (0.4 + 1.2 * abs(weight) / edges.weight.abs().max())}
-        between: Any = {"posA": places[a], "posB": places[b], "patchA": shapes[a], "patchB": shapes[b], "shrinkA": 0}
+        between: Any = {"posA": places[a], "posB": places[b], "shrinkA": 0}
         between |= {"connectionstyle": f"arc3,rad={_bend(a, b, places, proteins.width)}", "clip_on": False}
-        between["zorder"] = 3.5 if is_arrow else 1  # an arrow from behind a protein would seem to start there
-        axes.add_patch(FancyArrowPatch(**between, arrowstyle="-", shrinkB=8 * is_arrow, **style))
+        # An arrow from behind a protein would seem to start there. Cutting a line at the shapes is slow.
+        between |= {"zorder": 3.5, "patchA": shapes[a], "patchB": shapes[b]} if is_arrow else {"zorder": 1}
+        axes.add_artist(FancyArrowPatch(**between, arrowstyle="-", shrinkB=8 * is_arrow, **style))
         if is_arrow:  # the head is drawn apart, since a dashed outline would fray it
-            axes.add_patch(FancyArrowPatch(**between, arrowstyle="-|>", mutation_scale=20, lw=0, color=style["color"]))
+            axes.add_artist(FancyArrowPatch(**between, arrowstyle="-|>", mutation_scale=20, lw=0, color=style["color"]))
     axes.set_title(fill(diagram.title, int(width / 9)), loc="left", fontweight="bold", fontsize=11)
     _draw_legend(axes, "\n".join(fill(note, int(width / 6.5)) for note in diagram.notes))
     return figure
